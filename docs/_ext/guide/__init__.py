@@ -1,0 +1,1 @@
+"""Builds the guide. CONTRIBUTING.md says what each module does."""

@@ -1,0 +1,31 @@
+"""Small repairs to the text of a page, and its description."""
+
+import re
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+CHINESE = r"[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]"
+
+
+def join_chinese_lines(app: Sphinx, doctree: nodes.document) -> None:
+    """A browser shows a line break as a space, which is wrong inside Chinese."""
+    for paragraph in doctree.findall(nodes.paragraph):
+        texts = list(paragraph.findall(nodes.Text))
+        for before, text, after in zip(texts, texts[1:], texts[2:], strict=False):
+            if text == "\n" and re.fullmatch(CHINESE * 2, before[-1:] + after[:1]):
+                siblings = text.parent.children
+                siblings[:] = [node for node in siblings if node is not text]
+
+
+def opening(doctree: nodes.document) -> str:
+    """The first paragraph. Every page gives its answer there."""
+    paragraph = next(doctree.findall(nodes.paragraph), None)
+    return " ".join(paragraph.astext().split()) if paragraph else ""
+
+
+def describe(
+    app: Sphinx, name: str, template: str, context: dict, doctree: nodes.document | None
+) -> None:
+    if doctree:
+        context["description"] = opening(doctree)
