@@ -1,0 +1,27 @@
+from typing import Any, Self
+
+import jax
+import jax.numpy as jnp
+
+
+@jax.tree_util.register_pytree_node_class
+class Probe:
+    def __init__(self, reading: Any, unit: str) -> None:
+        self.reading, self.unit = reading, unit
+
+    def tree_flatten(self) -> tuple[Any, Any]:
+        # Mistake: the type of a value decides where it goes.
+        arrays = {k: v for k, v in vars(self).items() if isinstance(v, jax.Array)}
+        rest = {k: v for k, v in vars(self).items() if k not in arrays}
+        return (arrays,), tuple(rest.items())
+
+    @classmethod
+    def tree_unflatten(cls, static: Any, children: Any) -> Self:
+        return cls(**children[0], **dict(static))
+
+
+probe = Probe(jnp.ones(2), "volt")
+on_host = jax.device_get(probe)  # Its leaves are now NumPy arrays.
+print("leaves before:", len(jax.tree.leaves(probe)))
+print("leaves after:", len(jax.tree.leaves(on_host)))
+assert jax.tree.leaves(on_host) == []

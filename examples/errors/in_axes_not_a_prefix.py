@@ -1,0 +1,26 @@
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+
+
+@jax.tree_util.register_dataclass
+@dataclass(frozen=True)
+class Line:
+    slope: Any
+    offset: Any
+
+
+def at_one(line: Line) -> jax.Array:
+    return line.slope + line.offset
+
+
+lines = Line(slope=jnp.arange(3.0), offset=jnp.array(10.0))
+axes = {"slope": 0}  # Mistake: not shaped like the argument.
+try:
+    jax.vmap(at_one, in_axes=(axes,))(lines)
+except ValueError as error:
+    print(f"{type(error).__name__}: {str(error).splitlines()[0]}")
+else:
+    raise AssertionError("expected ValueError")

@@ -1,0 +1,13 @@
+import enum
+
+import jax
+
+
+class Split(enum.StrEnum):
+    TRAIN = "train"
+    TEST = "test"
+
+
+losses = {Split.TRAIN: 0.25, Split.TEST: 0.5}
+print("leaves:", jax.tree.leaves(losses))
+assert jax.tree.leaves(losses) == [0.5, 0.25]

@@ -1,0 +1,25 @@
+import dataclasses
+from dataclasses import dataclass, field
+from typing import Self
+
+import jax
+import jax.numpy as jnp
+
+
+@jax.tree_util.register_dataclass
+@dataclass(frozen=True)
+class Average:
+    value: jax.Array
+    decay: float = field(metadata={"static": True})
+
+    @jax.jit
+    def update(self, sample: float) -> Self:
+        value = self.decay * self.value + (1 - self.decay) * sample
+        return dataclasses.replace(self, value=value)
+
+
+average = Average(jnp.zeros(()), decay=0.5)
+for sample in (8.0, 8.0, 8.0):
+    average = average.update(sample)
+    print("average:", average.value)
+assert average.value == 7

@@ -1,0 +1,36 @@
+# pip install orbax-checkpoint
+import tempfile
+from pathlib import Path
+
+import jax
+import jax.numpy as jnp
+import orbax.checkpoint as ocp
+
+
+class Range:
+    def __init__(self, low: jax.Array, high: jax.Array) -> None:
+        self.low = low
+        self.high = high
+
+
+class NewRange(Range):  # Stands for a later version of the same class.
+    pass
+
+
+jax.tree_util.register_pytree_node(
+    Range, lambda r: ((r.low, r.high), None), lambda _, c: Range(c[0], c[1])
+)
+# Mistake: the children have no names, and their order has changed.
+jax.tree_util.register_pytree_node(
+    NewRange, lambda r: ((r.high, r.low), None), lambda _, c: NewRange(c[1], c[0])
+)
+
+with tempfile.TemporaryDirectory() as folder, ocp.StandardCheckpointer() as saver:
+    path = Path(folder) / "range"
+    saver.save(path, Range(low=jnp.array(1.0), high=jnp.array(9.0)))
+    saver.wait_until_finished()
+    restored = saver.restore(path, NewRange(jnp.zeros(()), jnp.zeros(())))
+
+print("saved: low 1.0, high 9.0")
+print(f"restored: low {restored.low}, high {restored.high}")
+assert (restored.low, restored.high) == (9, 1)

@@ -1,0 +1,32 @@
+from typing import Self
+
+import jax
+import jax.numpy as jnp
+
+
+@jax.tree_util.register_pytree_node_class
+class Route:
+    def __init__(self, kilometres: list[float]) -> None:
+        if min(kilometres) <= 0:
+            raise ValueError("every leg must have a positive length")
+        self.metres = 1000 * jnp.asarray(kilometres)
+
+    def tree_flatten(self) -> tuple[tuple[jax.Array], None]:
+        return (self.metres,), None
+
+    @classmethod
+    def tree_unflatten(cls, _: None, children: tuple[jax.Array]) -> Self:
+        route = object.__new__(cls)  # An empty instance: __init__ does not run.
+        (route.metres,) = children
+        return route
+
+
+def length(route: Route) -> jax.Array:
+    return route.metres.sum()
+
+
+route = Route([2.0, 3.0])
+print("jit:", jax.jit(length)(route))
+print("grad:", jax.grad(length)(route).metres)
+print("eval_shape:", jax.eval_shape(length, route).dtype)
+assert jax.jit(length)(route) == 5000 and jax.grad(length)(route).metres[0] == 1
