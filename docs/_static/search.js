@@ -19,6 +19,9 @@ function words(text) {
       for (let i = 2; i <= run.length; i++) found.push(run.slice(i - 2, i));
     }
   }
+  for (const [, dotted] of text.toLowerCase().matchAll(/(?=\b(\w+\.\w+))/g)) {
+    found.push(stemmer.stemWord(dotted));
+  }
   return new Set(found);
 }
 
@@ -56,8 +59,16 @@ function rank(query, pages) {
   const known = new Map();
   for (const term of terms) {
     const holders = count((page) => page.body.has(term));
-    // One Chinese character says less than a word does.
-    if (holders) known.set(term, rarity(holders, pages.length) * (term[1] ? 1 : 0.25));
+    // Chinese characters and their pairs overlap, so each says less than a word.
+    const share = /\w/.test(term) ? 1 : term[1] ? 0.6 : 0.15;
+    if (holders) known.set(term, share * rarity(holders, pages.length));
+  }
+  // The parts of an API name matter little when the whole name is known.
+  for (const [name] of query.toLowerCase().matchAll(/\w+_\w+/g)) {
+    if (!known.has(stemmer.stemWord(name))) continue;
+    for (const part of words(name.replaceAll("_", " "))) {
+      if (known.has(part)) known.set(part, known.get(part) / 4);
+    }
   }
   const quoted = new Map();
   for (const phrase of phrases(query)) {
@@ -75,14 +86,16 @@ function rank(query, pages) {
       WEIGHTS[field] * sum(known, ([term, weight]) => (page[field].has(term) ? weight : 0));
     const inMessage = (message) =>
       sum(quoted, ([phrase, weight]) => (message.has(phrase) ? weight : 0));
-    const entry = page.name.startsWith("errors/") ? 1 : 0.5;
-    page.score =
+    const entry = page.name.startsWith("errors/") ? 1 : 0.45;
+    const coverage = inField("body") / (sum(known.values(), (weight) => weight) || 1);
+    const byWords =
       inField("body") / (0.7 + (0.3 * page.body.size) / typicalSize) +
-      sum(["title", "heading", "opening"], inField) +
-      WEIGHTS.message * entry * Math.max(0, ...page.messages.map(inMessage));
+      sum(["title", "heading", "opening"], inField);
+    const byMessage = Math.max(0, ...page.messages.map(inMessage));
+    page.score = coverage * byWords + WEIGHTS.message * entry * byMessage;
   }
   const best = Math.max(...pages.map((page) => page.score));
-  return pages.filter((page) => page.score > best / 5).sort((a, b) => b.score - a.score);
+  return pages.filter((page) => page.score > best / 10).sort((a, b) => b.score - a.score);
 }
 
 Search.query = (query) => {

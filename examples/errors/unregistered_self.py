@@ -18,12 +18,12 @@ lens = Lens(jnp.array(35.0))
 try:
     lens.magnify(2.0)
 except TypeError as error:
-    print(f"{type(error).__name__}: {str(error).splitlines()[0]}")
+    print(f"{type(error).__name__}: {error}")
 else:
     raise AssertionError("expected TypeError")
 try:
     jax.grad(lambda lens: lens.focal)(lens)
 except TypeError as error:
-    print(f"{type(error).__name__}: {str(error).splitlines()[0]}")
+    print(f"{type(error).__name__}: {error}")
 else:
     raise AssertionError("expected TypeError")

@@ -1,5 +1,5 @@
 import dataclasses
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import jax
@@ -10,7 +10,7 @@ import jax.numpy as jnp
 @dataclass(frozen=True)
 class Average:
     value: jax.Array
-    decay: float = field(metadata={"static": True})
+    decay: float
 
     @jax.jit
     def update(self, sample: float) -> Self:

@@ -15,7 +15,7 @@ class State:
 
 @jax.jit
 def scale(state: State) -> jax.Array:
-    return jax.lax.mul(state.weights, state.weights)
+    return 2 * state.weights
 
 
 weights = jnp.ones(2)
@@ -28,4 +28,4 @@ logging.getLogger("jax").handlers = [logging.StreamHandler(log)]
 with jax.explain_cache_misses(True):
     scale(State(weights, step=1))
 
-print(log.getvalue())
+print(log.getvalue().strip())

@@ -47,7 +47,9 @@ def _notebook(env: BuildEnvironment, docname: str) -> dict[str, Any]:
         starts += [start, example.line - 1]
         start = example.line
     cells.append(_prose(lines[start:]))
-    metadata = {"language_info": {"name": "python"}, "source_map": [*starts, start]}
+    # Less one, because myst-nb and the parser each add one to a line number.
+    source_map = [line - 1 for line in [*starts, start]]
+    metadata = {"language_info": {"name": "python"}, "source_map": source_map}
     return {"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": cells}
 
 

@@ -20,10 +20,11 @@ class English(SearchEnglish):
     def split(self, input: str) -> list[str]:
         words = re.findall(r"[A-Za-z0-9_]+", input)
         parts = [part for word in words if "_" in word for part in word.split("_")]
+        dotted = re.findall(r"(?=\b(\w+\.\w+))", input, re.ASCII)  # tree.static
         # Chinese has no spaces. Characters and their pairs need no dictionary.
         characters = re.findall(r"[\u4e00-\u9fff]", input)
         pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", input)
-        return [*words, *filter(None, parts), *characters, *pairs]
+        return [*words, *filter(None, parts), *dotted, *characters, *pairs]
 
 
 class Chinese(English):
@@ -37,7 +38,7 @@ def note_page(app: Sphinx, doctree: nodes.document) -> None:
     for block in doctree.findall(nodes.literal_block):
         if "output" in block["classes"]:
             messages += MESSAGE.findall(block.astext())
-    if app.env.docname.startswith("errors/") and app.env.docname != "errors/index":
+    if app.env.docname != "errors/index":  # It quotes every entry's message.
         quoted = [literal.astext() for literal in doctree.findall(nodes.literal)]
         messages += [text for text in quoted if text.count(" ") >= 2]
     entry = {"opening": opening(doctree), "messages": messages}
