@@ -112,7 +112,7 @@ def dist(session: nox.Session) -> None:
     """Write the site as a zip, and the checker as a wheel, into dist/."""
     docs(session)
     shutil.rmtree("dist", ignore_errors=True)
-    session.run("python", "-m", "build", "--wheel", "--outdir", "dist", silent=True)
+    session.run("hatchling", "build", "--target", "wheel", silent=True)
     shutil.make_archive("dist/jax-pytree-guide", "zip", "_build/html")
     session.log("Wrote " + ", ".join(map(str, sorted(Path("dist").iterdir()))))
 

@@ -1,4 +1,4 @@
-"""Unflatten re-runs a value check in __init__, which cannot be evaluated on a tracer."""
+"""Unflatten re-runs a value check in __init__, which a tracer cannot answer."""
 
 import jax.numpy as jnp
 from jax import tree_util
