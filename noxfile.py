@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ from guide.files import LANGUAGES, BuildError
 nox.options.default_venv_backend = "uv|virtualenv"
 nox.options.reuse_venv = "yes"
 nox.options.error_on_missing_interpreters = True
+nox.options.download_python = "never"
 nox.options.envdir = f".nox/{sys.implementation.cache_tag}"
 nox.options.sessions = ["docs"]
 
@@ -92,7 +94,15 @@ def compat(session: nox.Session) -> None:
             session.log(f"JAX {release}: nothing has changed")
 
 
-@nox.session(python=None if sys.version_info >= (3, 12) else "3.12")
+def python_for_new_jax() -> str | None:
+    """JAX 0.11 needs Python 3.12, which pyenv can have without it being on PATH."""
+    if sys.version_info >= (3, 12):
+        return None
+    pyenv = Path(os.environ.get("PYENV_ROOT", "~/.pyenv")).expanduser()
+    return str(next(pyenv.glob("versions/3.12.*/bin/python"), "3.12"))
+
+
+@nox.session(python=python_for_new_jax())
 @nox.parametrize("jax", RELEASES)
 def measure(session: nox.Session, jax: str) -> None:
     """One step of compat."""

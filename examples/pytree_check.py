@@ -24,6 +24,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.core import Tracer
 
 __all__ = ["MAX_DEPTH", "Finding", "assert_pytree", "check_pytree"]
 
@@ -36,7 +37,7 @@ _VALUE_TYPES = (str, bytes, int, float, complex, set, frozenset, enum.Enum, np.g
 _ADVICE = {
     "not-an-array": (
         "jit will reject it. If it holds arrays, register its class (a subclass too);"
-        " otherwise make the field static."
+        " otherwise make it a static field of a registered class."
     ),
     "array-in-static-data": (
         "jit compares static data with ==, so a later call will raise, retrace or "
@@ -67,7 +68,7 @@ _ADVICE = {
         "classmethod, or unflatten with object.__new__."
     ),
     "constructor-rejects-placeholder": (
-        "eval_shape, jacobian or vmap can raise this. Convert and validate in a "
+        "jit, vmap, eval_shape or jacobian can raise this. Convert and validate in a "
         "classmethod, or unflatten with object.__new__."
     ),
     "constructor-reruns": (
@@ -83,8 +84,8 @@ _ADVICE = {
         "and unflatten."
     ),
     "unstable-structure": (
-        "tree.map and in_axes will see another structure. Choose children by field "
-        "name, never by a leaf's type or value."
+        "jit, tree.map or in_axes will raise or see another tree. Choose children by "
+        "field name, never by a leaf's type or value."
     ),
     "unsortable-dict-keys": (
         "JAX sorts dict keys. Use keys of one ordered type, or an OrderedDict."
@@ -315,6 +316,12 @@ def _parts(static: Any) -> Iterator[tuple[Any, Any, bool]]:
         yield part, holder, public
         if isinstance(part, functools.partial):
             waiting.append(((part.args, part.keywords), part, False))
+        elif inspect.ismethod(part) and not jax.tree_util.all_leaves([part.__self__]):
+            waiting.append((part.__self__, None, False))
+        elif inspect.isfunction(part):
+            with suppress(ValueError):
+                cells = [cell.cell_contents for cell in part.__closure__ or ()]
+                waiting += [(c, None, False) for c in cells if isinstance(c, Tracer)]
         elif _is_constant(part) or _is_array(part):
             continue
         elif isinstance(part, Mapping):
@@ -324,14 +331,15 @@ def _parts(static: Any) -> Iterator[tuple[Any, Any, bool]]:
         else:
             public = public and not _is_from(part, "flax", "equinox")
             for name, item in _attributes(part).items():
-                waiting.append((item, part, public and not name.startswith("_")))
+                if not _is_cached(part, name):
+                    waiting.append((item, part, public and not name.startswith("_")))
 
 
 def _static_fault(
     part: Any, holder: Any, public: bool, held: bool
 ) -> tuple[str, str] | None:
     if _is_array(part):
-        if isinstance(part, jax.core.Tracer) or not _compares_contents(holder, part):
+        if isinstance(part, Tracer) or not _compares_contents(holder, part):
             return "array-in-static-data", "an array"
         if public and held and isinstance(part, np.ndarray) and part.flags.writeable:
             return "stale-static-data", "a writeable array"
@@ -426,9 +434,10 @@ def _checked_round_trip(
     if not moved and not lost:
         return rebuilt
 
-    old, new = _attributes(node.value), _attributes(rebuilt)
+    old, new = _contents(node.value), _contents(rebuilt)
     names = lost or [n for n in old if any(old[n] is child.value for child in moved)]
-    keys = [f".{n}" for n in names] or [child.path[len(node.path) :] for child in moved]
+    keys = [n if n[0] == "[" else f".{n}" for n in names]
+    keys = keys or [child.path[len(node.path) :] for child in moved]
     fields = " and ".join(name + key for key in keys)
     reordered = moved and sorted(map(id, after)) == sorted(map(id, children))
     exchanged = lost and all(
@@ -465,20 +474,21 @@ def _checked_unflatten(node: _Node, children: list[Any], kind: str) -> Any:
 
 
 def _changed_attributes(original: Any, rebuilt: Any, origins: _Origins) -> list[str]:
-    changed, new = [], _attributes(rebuilt)
-    for name, value in _attributes(original).items():
+    changed, new = [], _contents(rebuilt)
+    for name, value in _contents(original).items():
         if name in new and _same(value, new[name], origins):
             continue
-        descriptor = inspect.getattr_static(type(original), name, None)
-        is_lazy = hasattr(descriptor, "__get__") and not hasattr(descriptor, "__set__")
-        is_lazy &= not inspect.isfunction(descriptor)
-        if is_lazy or "cache" in name or (name[0] == "_" and _is_from(value, "flax")):
+        is_bookkeeping = name[:2] == "__" or (
+            name[0] == "_" and _is_from(value, "flax")
+        )
+        is_memo = name[0] == "_" and "cache" in name
+        if is_bookkeeping or is_memo or _is_cached(original, name):
             continue
         # What the constructor does not take, it may have worked out again.
         parameters = inspect.signature(type(original).__init__).parameters
         if name in new and not parameters.keys() & {name, name.lstrip("_")}:
-            is_memo = name.startswith("_") and _equal(new[name], None)
-            if is_memo or _same(value, new[name], origins, unsure=True):
+            is_reset = name[0] == "_" and new[name] is None
+            if is_reset or _same(value, new[name], origins, unsure=True):
                 continue
         changed.append(name)
     return changed
@@ -500,8 +510,10 @@ def _same(
     if isinstance(a, np.generic) and not unsure and origins is None:
         return False  # Iterating over an array makes new scalars each time.
     if _is_array(a) or _is_array(b):
+        if origins is None or id(b) in origins:
+            return False  # A leaf is only ever the same as itself.
         if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-            return unsure and a.tobytes() == b.tobytes()
+            return a.tobytes() == b.tobytes()
         return unsure and getattr(a, "shape", ()) == getattr(b, "shape", None)
     if type(a) is not type(b):
         return False
@@ -539,6 +551,21 @@ def _attributes(value: Any) -> dict[str, Any]:
     return found
 
 
+def _contents(value: Any) -> dict[str, Any]:
+    """The attributes, and the items too of a subclass of dict or list."""
+    items: Any = ()
+    if isinstance(value, dict | list) and type(value) not in (dict, list):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+    return _attributes(value) | {f"[{key!r}]": item for key, item in items}
+
+
+def _is_cached(owner: Any, name: str) -> bool:
+    """Whether a cached_property, or the like, can work this attribute out again."""
+    descriptor = inspect.getattr_static(type(owner), name, None)
+    is_lazy = hasattr(descriptor, "__get__") and not hasattr(descriptor, "__set__")
+    return is_lazy and not inspect.isfunction(descriptor)
+
+
 def _clone(value: Any) -> Any:
     """A shallow copy that runs no constructor, for the reader's code to work on."""
     if not _is_constant(value):
@@ -558,7 +585,7 @@ def _read_only(leaf: Any) -> Any:
 
 
 def _is_array(value: Any) -> bool:
-    return isinstance(value, np.ndarray | jax.Array | jax.core.Tracer)
+    return isinstance(value, np.ndarray | jax.Array | Tracer)
 
 
 def _jit_accepts(leaf: Any) -> bool:

@@ -159,6 +159,9 @@ QUOTED = {
         )(Box(ONES)),
     },
     "errors/vmap-scalar-leaf": {
+        "'list' object has no attribute": lambda: jax.vmap(lambda box: box.value)(
+            [Box(ONES)]
+        ),
         "vmap got inconsistent sizes for array axes to be mapped": lambda: jax.vmap(
             identity
         )([ONES, jnp.ones(3)]),
@@ -198,9 +201,28 @@ def test_a_quoted_message_is_real(page, message):
         QUOTED[page][message]()
 
 
+def test_the_message_for_a_traced_slice():
+    with pytest.raises(IndexError) as raised:
+        jax.jit(lambda size: ONES[:size])(1)
+    opening = " ".join(str(raised.value).split()[:5])
+    assert opening in read(DOCS / "en/errors/leaf-as-shape.md")
+
+
 def test_zero_and_minus_zero_share_a_trace():
     reciprocal = jax.jit(lambda box: box.value / box.tag)
     assert reciprocal(Box(1.0, 0.0)) == reciprocal(Box(1.0, -0.0)) == np.inf
+
+
+def test_a_weak_type_retraces_and_a_device_only_recompiles(caplog):
+    traces = []
+    step = jax.jit(lambda x: traces.append(x) or x + 1)
+    strong = jnp.array(1.0, jnp.float32)
+    step(jnp.array(1.0))
+    step(strong)
+    placed = jax.device_put(strong, jax.devices()[0])
+    with jax.log_compiles(True):
+        step(placed)
+    assert len(traces) == 2 and "Compiling" in caplog.text
 
 
 def test_a_numpy_leaf_gets_a_gradient_and_none_is_a_zero_cotangent():

@@ -22,6 +22,7 @@ except TypeError as error:
     print(f"{type(error).__name__}: {error}")
 else:
     raise AssertionError("expected TypeError")
+
 try:
     jax.lax.while_loop(lambda state: state.total < 6, advance, start)
 except TypeError as error:

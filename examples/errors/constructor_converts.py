@@ -26,6 +26,7 @@ except TypeError as error:
     print(f"{type(error).__name__}: {str(error).splitlines()[0]}")
 else:
     raise AssertionError("expected TypeError")
+
 try:
     jax.jit(reverse).lower(track)
 except TypeError as error:

@@ -21,6 +21,7 @@ except TypeError as error:
     print(f"{type(error).__name__}: {str(error).splitlines()[0]}")
 else:
     raise AssertionError("expected TypeError")
+
 try:
     jax.tree.map(jnp.add, state, grads)
 except TypeError as error:

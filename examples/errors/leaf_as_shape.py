@@ -18,12 +18,14 @@ except TypeError as error:
     print(f"{type(error).__name__}: {str(error).splitlines()[0]}")
 else:
     raise AssertionError("expected TypeError")
+
 try:
     jax.jit(lambda fill: jnp.arange(fill.size))(fill)
 except jax.errors.ConcretizationTypeError as error:
     print(f"{type(error).__name__}: {str(error).splitlines()[0]}")
 else:
     raise AssertionError("expected ConcretizationTypeError")
+
 try:
     jax.jit(lambda fill: [fill.value for _ in range(fill.size)])(fill)
 except jax.errors.TracerIntegerConversionError as error:

@@ -26,6 +26,7 @@ except ValueError as error:
     print(f"{type(error).__name__}: {str(error).splitlines()[0]}")
 else:
     raise AssertionError("expected ValueError")
+
 try:
     jax.tree.map(jnp.add, first, second)
 except ValueError as error:

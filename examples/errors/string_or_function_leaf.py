@@ -22,6 +22,7 @@ except TypeError as error:
     print(f"{type(error).__name__}: {str(error).splitlines()[0]}")
 else:
     raise AssertionError("expected TypeError")
+
 try:
     jax.jit(lambda layer: layer.weight)(Layer(weight, activation=square))
 except TypeError as error:

@@ -21,6 +21,7 @@ except TypeError as error:
     print(f"{type(error).__name__}: {error}")
 else:
     raise AssertionError("expected TypeError")
+
 try:
     jax.grad(lambda lens: lens.focal)(lens)
 except TypeError as error:

@@ -116,6 +116,11 @@ FAULTY = {
     ],
 }
 CORRECT = [
+    dict(
+        flatten=lambda p: ((p.a,), tuple(p.b.tolist())),
+        unflatten=lambda cls, b, c: cls(*c, np.array(b), "set"),
+        b=np.arange(3),
+    ),
     dict(flatten=lambda p: (iter([p.a, p.b]), p.mode)),
     dict(
         flatten=lambda p: (({"a": p.a, "b": p.b},), p.mode),
@@ -147,9 +152,20 @@ def test_an_unusual_rule_passes(rules):
 def test_an_attribute_added_later_is_lost_but_a_memo_is_not():
     tree = pair(after_init=sets("_memo", lambda p: None))
     tree._memo = 3.0
+    tree.__orig_class__ = list[int]  # What typing adds to an instance of a generic.
     assert found(tree) == []
     tree.extra = 3.0
     assert found(tree) == [("lost-field", "")]
+
+
+def test_a_dict_subclass_that_sorts_its_keys_but_not_its_values():
+    cls = type("Table", (dict,), {})
+    jax.tree_util.register_pytree_node(
+        cls,
+        lambda table: (tuple(table.values()), tuple(sorted(table))),
+        lambda keys, values: cls(zip(keys, values, strict=True)),
+    )
+    assert found(cls(w=jnp.ones(2), b=jnp.ones(2))) == [("swapped-fields", "")]
 
 
 def test_keyed_and_plain_flatten_must_agree():

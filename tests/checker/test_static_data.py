@@ -26,6 +26,9 @@ class Owner:
     weights: object
     option: object = dataclasses.field(metadata={"static": True})
 
+    def method(self):
+        return self.weights
+
 
 @dataclasses.dataclass(frozen=True)
 class Frozen:
@@ -83,6 +86,15 @@ class ByStoredKey:
         return hash(self._key)
 
 
+@dataclasses.dataclass(frozen=True)
+class WithTable:
+    size: int
+
+    @functools.cached_property
+    def table(self):
+        return np.arange(self.size)
+
+
 class Row(typing.NamedTuple):
     value: object
 
@@ -108,7 +120,7 @@ FAULTY = {
         *((1, (np.ones(2),)), [np.ones(2)], {"a": jnp.ones(2)}, Row(np.ones(2))),
         *(Frozen(np.ones(1)), Frozen(jnp.ones(2)), FrozenSlots(np.ones(2))),
         *(Plain(np.ones(2)), ByShape(np.ones(2)), functools.partial(max, np.ones(2))),
-        Owner(jnp.ones(2), None),
+        *(Owner(jnp.ones(2), None), Owner(jnp.ones(2), None).method),
     ],
     "stale-static-data": [
         *([1], {"a": 1}, {1}, bytearray(1), collections.deque(), (1, [2]), Row([])),
@@ -144,8 +156,15 @@ def test_an_unstable_value_is_found(code, value):
     assert "Owner.option" in finding.message
 
 
-def test_a_leaked_tracer_is_found():
-    leaked = jax.jit(lambda x: Owner(x, x + 1))(1.0)
+def test_a_filled_cached_property_is_not_static_data():
+    config = WithTable(2)
+    assert len(config.table) == 2
+    assert check_pytree(Owner(1.0, config)) == []
+
+
+@pytest.mark.parametrize("wrap", [lambda x: x + 1, lambda x: lambda: x])
+def test_a_leaked_tracer_is_found(wrap):
+    leaked = jax.jit(lambda x: Owner(x, wrap(x)))(1.0)
     assert [finding.code for finding in check_pytree(leaked)] == [
         "array-in-static-data"
     ]

@@ -36,7 +36,7 @@ class Script:
 @cache
 def imports(path: Path, source: str) -> frozenset[str]:
     try:
-        tree = ast.parse(source)
+        tree = ast.parse(source, path.name)
     except (SyntaxError, ValueError) as error:
         raise BuildError(f"{relative(path)}: {type(error).__name__}: {error}") from None
     names: set[str] = set()
