@@ -12,6 +12,12 @@ MEASURE = """() => ({
   clipped: [...document.querySelectorAll(".cell_output pre")]
     .filter((pre) => pre.scrollWidth > pre.clientWidth).length,
 })"""
+# Furo glides to an anchor, and a glide under way undoes any other scroll.
+ARRIVED_AT_ANCHOR = """() => {
+  const section = document.querySelector(location.hash);
+  const margin = parseFloat(getComputedStyle(section).scrollMarginTop);
+  return Math.abs(section.getBoundingClientRect().top - margin) < 1;
+}"""
 
 
 @pytest.mark.parametrize("name", ["index", *PAGES])
@@ -48,6 +54,7 @@ def test_copy_and_download_give_the_script(new_page, site, language):
 def test_the_language_switch_keeps_the_place(new_page, base_url, start, other):
     page = new_page()
     page.goto(f"{start}/concepts/static-data.html#static-traces")
+    page.wait_for_function(ARRIVED_AT_ANCHOR)
     page.evaluate(
         "document.querySelector('#static-config .cell')"
         ".scrollIntoView({behavior: 'instant'})"
