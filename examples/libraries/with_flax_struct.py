@@ -25,7 +25,6 @@ class Mismarked(struct.PyTreeNode):
     mode: str = field(metadata={"static": True})
 
 
-print("leaves with JAX's marker:", jax.tree.leaves(Mismarked("mean")))
-assert len(jax.tree.leaves(layer)) == 1 and jax.tree.leaves(Mismarked("mean")) == [
-    "mean"
-]
+leaves = jax.tree.leaves(Mismarked("mean"))
+print("leaves with JAX's marker:", leaves)
+assert len(jax.tree.leaves(layer)) == 1 and leaves == ["mean"]

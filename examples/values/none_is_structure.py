@@ -24,5 +24,6 @@ print("totals:", total(plain), total(biased))
 print("same structure:", jax.tree.structure(plain) == jax.tree.structure(biased))
 
 with_none = jax.tree.leaves(plain, is_leaf=lambda value: value is None)
-print("leaves:", len(jax.tree.leaves(plain)), "- counting None:", len(with_none))
+print("leaves:", len(jax.tree.leaves(plain)))
+print("leaves, counting None:", len(with_none))
 assert len(jax.tree.leaves(plain)) == 1 and len(with_none) == 2
