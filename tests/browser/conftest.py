@@ -1,5 +1,6 @@
 import functools
 import os
+import re
 import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -52,7 +53,7 @@ def new_page(browser, base_url):
     def new_page(**options):
         contexts.append(browser.new_context(base_url=base_url, **options))
         page = contexts[-1].new_page()
-        page.route(lambda url: not url.startswith((base_url, "file:")), guard)
+        page.route(re.compile(f"^(?!{re.escape(base_url)}|file:)"), guard)
         page.on("pageerror", problems.append)
         page.on(
             "console", lambda note: note.type == "error" and problems.append(note.text)
