@@ -6,6 +6,7 @@ import sys
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
+import jax
 import pytest
 
 import pytree_check
@@ -40,12 +41,11 @@ def test_built_page(site, name):
     file = site / f"{name}.html"
     page = parse(file)
     assert page.select_one("meta[name=description]")["content"]
-    assert (
-        pkgutil.resolve_name("jax:__version__") in page.select_one(".built-with").text
-    )
+    assert jax.__version__ in page.select_one(".built-with").text
+    html = read(file)
     for private in (str(ROOT), sys.prefix, "/tmp/", "site-packages"):
-        assert private not in read(file)
-    assert not re.search(r"0x[0-9a-f]{6}", read(file))
+        assert private not in html
+    assert not re.search(r"0x[0-9a-f]{6}", html)
     for element in page.select("[href], [src]"):
         url = urlsplit(element.get("href") or element["src"])
         if not url.scheme:

@@ -81,15 +81,17 @@ function rank(query, pages) {
   }
 
   const typicalSize = sum(pages, (page) => page.body.size) / pages.length;
+  const queryWeight = sum(known.values(), (weight) => weight) || 1;
   for (const page of pages) {
     const inField = (field) =>
       WEIGHTS[field] * sum(known, ([term, weight]) => (page[field].has(term) ? weight : 0));
     const inMessage = (message) =>
       sum(quoted, ([phrase, weight]) => (message.has(phrase) ? weight : 0));
     const entry = page.name.startsWith("errors/") ? 1 : 0.45;
-    const coverage = inField("body") / (sum(known.values(), (weight) => weight) || 1);
+    const inBody = inField("body");
+    const coverage = inBody / queryWeight;
     const byWords =
-      inField("body") / (0.7 + (0.3 * page.body.size) / typicalSize) +
+      inBody / (0.7 + (0.3 * page.body.size) / typicalSize) +
       sum(["title", "heading", "opening"], inField);
     const byMessage = Math.max(0, ...page.messages.map(inMessage));
     page.score = coverage * byWords + WEIGHTS.message * entry * byMessage;

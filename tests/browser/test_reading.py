@@ -5,6 +5,7 @@ from sites import PAGES
 
 PHONE = {"width": 375, "height": 700}
 LANGUAGES = pytest.mark.parametrize("language", ["en", "zh"])
+UNFOLD_ALL = "document.querySelectorAll('details').forEach((d) => (d.open = true))"
 MEASURE = """() => ({
   width: document.documentElement.scrollWidth,
   bytes: performance.getEntries().reduce((sum, e) => sum + (e.decodedBodySize ?? 0), 0),
@@ -24,9 +25,7 @@ ARRIVED_AT_ANCHOR = """() => {
 def test_on_a_phone(new_page, name):
     page = new_page(viewport=PHONE)
     page.goto(f"{name}.html")
-    page.evaluate(
-        "document.querySelectorAll('details').forEach((d) => (d.open = true))"
-    )
+    page.evaluate(UNFOLD_ALL)
     measured = page.evaluate(MEASURE)
     assert measured["width"] <= PHONE["width"]
     assert 0 < measured["bytes"] <= 300_000
@@ -105,9 +104,7 @@ def test_the_root_page_offers_both_languages(new_page, base_url, options, first)
 def test_accessibility(new_page, address, scheme):
     page = new_page(color_scheme=scheme)
     page.goto(address)
-    page.evaluate(
-        "document.querySelectorAll('details').forEach((d) => (d.open = true))"
-    )
+    page.evaluate(UNFOLD_ALL)
     grave = [
         (violation["id"], [node["html"][:120] for node in violation["nodes"][:3]])
         for violation in Axe().run(page).response["violations"]
